@@ -34,6 +34,11 @@
       <artifactId>sqlite-jdbc</artifactId>
       <version>3.54.1.0</version>
     </dependency>
+    <dependency>
+      <groupId>com.dynatrace.hash4j</groupId>
+      <artifactId>hash4j</artifactId>
+      <version>0.31.0</version>
+    </dependency>
     <!-- Only the parts that need no Hadoop are used. Aircompressor stands in for the native codecs. -->
     <dependency>
       <groupId>org.apache.parquet</groupId>

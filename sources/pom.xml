@@ -16,11 +16,6 @@
       <version>${project.version}</version>
     </dependency>
     <dependency>
-      <groupId>com.dynatrace.hash4j</groupId>
-      <artifactId>hash4j</artifactId>
-      <version>0.31.0</version>
-    </dependency>
-    <dependency>
       <groupId>org.dhatim</groupId>
       <artifactId>fastexcel-reader</artifactId>
       <version>0.20.2</version>

@@ -146,7 +146,7 @@ public final class DelimitedReader implements Closeable {
                 }
             }
             int rest = i;
-            i = Bytes.fieldEnd(bytes, i, stop, separator, separator);
+            i = Bytes.fieldEnd(bytes, i, stop, separator);
             malformed |= form != PLAIN && i > rest;
             add(start, form == PLAIN ? i : end, form);
             if (i == stop || bytes[i] != separator) {

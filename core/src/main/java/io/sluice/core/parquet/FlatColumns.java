@@ -8,7 +8,6 @@ import io.sluice.core.row.Schema;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.time.LocalDate;
-import org.apache.parquet.column.ColumnWriter;
 import org.apache.parquet.io.api.Binary;
 import org.apache.parquet.schema.MessageType;
 
@@ -30,39 +29,31 @@ final class FlatColumns implements ParquetColumns {
     }
 
     @Override
-    public long write(Row row, ColumnWriter[] columns) {
+    public long write(Row row, ColumnPages[] columns) {
         long bytes = 0;
         for (int i = 0; i < types.length; i++) {
             Object value = row.value(i);
             if (value == null) {
-                columns[i].writeNull(0, 0);
+                columns[i].addNull(0, 0);
             } else {
-                bytes += write(columns[i], i, value);
+                bytes += write(columns[i].add(0), i, value);
             }
         }
         return bytes;
     }
 
     /** Returns roughly the value's size. */
-    private int write(ColumnWriter column, int field, Object value) {
+    private int write(ColumnPages column, int field, Object value) {
         switch (types[field].kind()) {
-            case BOOLEAN -> column.write((boolean) (Boolean) value, 0, 1);
-            case INTEGER -> column.write((long) (Long) value, 0, 1);
-            case FLOAT -> column.write((double) (Double) value, 0, 1);
-            case DATE -> column.write(ParquetTypes.days((LocalDate) value), 0, 1);
-            case TIME, TIMESTAMP, INSTANT -> column.write(ParquetTypes.micros(value), 0, 1);
-            case DECIMAL -> {
-                BigInteger unscaled = ParquetTypes.unscaled((BigDecimal) value, types[field]);
-                int length = message.getType(field).asPrimitiveType().getTypeLength();
-                if (length == 0) {
-                    column.write(unscaled.longValueExact(), 0, 1);
-                } else {
-                    column.write(ParquetTypes.fixed(unscaled, length), 0, 1);
-                }
-            }
+            case BOOLEAN -> column.writeBoolean((Boolean) value);
+            case INTEGER -> column.writeLong((Long) value);
+            case FLOAT -> column.writeDouble((Double) value);
+            case DATE -> column.writeInt(ParquetTypes.days((LocalDate) value));
+            case TIME, TIMESTAMP, INSTANT -> column.writeLong(ParquetTypes.micros(value));
+            case DECIMAL -> column.writeDecimal(ParquetTypes.scaled((BigDecimal) value, types[field]));
             case TEXT, JSON, BYTES -> {
                 byte[] bytes = value instanceof String text ? text.getBytes(UTF_8) : (byte[]) value;
-                column.write(Binary.fromConstantByteArray(bytes), 0, 1);
+                column.writeBytes(bytes);
                 return Long.BYTES + bytes.length;
             }
         }

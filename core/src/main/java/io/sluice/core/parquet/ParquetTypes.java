@@ -45,7 +45,7 @@ public final class ParquetTypes {
     public static void check(Schema.Field field, Object value) {
         try {
             switch (field.type().kind()) {
-                case DECIMAL -> unscaled((BigDecimal) value, stored(field.type()));
+                case DECIMAL -> scaled((BigDecimal) value, stored(field.type()));
                 case DATE -> days((LocalDate) value);
                 case TIME, TIMESTAMP, INSTANT -> micros(value);
                 default -> {}
@@ -57,7 +57,7 @@ public final class ParquetTypes {
         }
     }
 
-    static BigInteger unscaled(BigDecimal value, FieldType type) {
+    static BigDecimal scaled(BigDecimal value, FieldType type) {
         BigDecimal fitted = value.scale() == type.scale() ? value : value.stripTrailingZeros();
         if (fitted.scale() > type.scale()
                 || (fitted.signum() != 0
@@ -67,7 +67,7 @@ public final class ParquetTypes {
                     "it does not fit Parquet's decimal(%d,%d); convert the field to another decimal, to float or to string"
                             .formatted(type.precision(), type.scale()));
         }
-        return fitted.setScale(type.scale(), RoundingMode.UNNECESSARY).unscaledValue();
+        return fitted.setScale(type.scale(), RoundingMode.UNNECESSARY);
     }
 
     /** Hive cannot read a column in the newer sort order that the library would give it. */
@@ -78,14 +78,6 @@ public final class ParquetTypes {
     /** The bytes that a decimal of so many digits takes. */
     public static int fixedLength(int precision) {
         return BigInteger.TEN.pow(precision).bitLength() / Byte.SIZE + 1;
-    }
-
-    public static Binary fixed(BigInteger unscaled, int length) {
-        byte[] digits = unscaled.toByteArray();
-        byte[] padded = new byte[length];
-        Arrays.fill(padded, (byte) (unscaled.signum() < 0 ? -1 : 0));
-        System.arraycopy(digits, 0, padded, length - digits.length, digits.length);
-        return Binary.fromConstantByteArray(padded);
     }
 
     static int days(LocalDate date) {

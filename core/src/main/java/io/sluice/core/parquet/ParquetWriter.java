@@ -29,11 +29,13 @@ public final class ParquetWriter {
     private static final long GROUP_BYTES = 32 << 20;
     private static final long TINY_GROUP_BYTES = 1 << 20;
     private static final int STATISTICS_BYTES = 64;
+    private static final int MOST_DICTIONARY_BYTES = 1 << 20;
     /** For all columns together. In memory a dictionary takes several times its stored size. */
     private static final int DICTIONARY_BYTES = 4 << 20;
 
-    private final Dictionaries dictionaries = new Dictionaries();
-    private final ParquetProperties properties;
+    /** How often pages are looked at, as one row adds little to each. */
+    private static final int CHECK_BYTES = 32 << 10;
+
     private final ParquetColumns layout;
     private final int leaves;
     private final MessageType message;
@@ -41,19 +43,15 @@ public final class ParquetWriter {
     private final ParquetFileWriter file;
     private @Nullable Group group;
 
-    /** A row group that is still in memory. */
+    /** The row group that is still in memory. */
     private final class Group {
-        final ColumnChunkPageWriteStore pages = ColumnChunkPageWriteStore.builder()
-                .withCompressorProvider(column -> new PageCompressor(compression))
-                .withSchema(message)
-                .withAllocator(new HeapByteBufferAllocator())
-                .withColumnIndexTruncateLength(STATISTICS_BYTES)
-                .build();
-        final ColumnWriteStore store = properties.newColumnWriteStore(message, pages);
-        final ColumnWriter[] columns =
-                message.getColumns().stream().map(store::getColumnWriter).toArray(ColumnWriter[]::new);
+        final PageMemory memory = new PageMemory(compression);
+        final ColumnPages[] columns = message.getColumns().stream()
+                .map(column -> new ColumnPages(column, memory, Math.min(MOST_DICTIONARY_BYTES, DICTIONARY_BYTES / leaves)))
+                .toArray(ColumnPages[]::new);
         long rows;
         long bytes;
+        long checked;
     }
 
     /** For rows under this schema, whose values have passed {@link ParquetTypes#check}. */
@@ -66,14 +64,6 @@ public final class ParquetWriter {
         message = layout.message();
         leaves = message.getColumns().size();
         this.compression = compression;
-        properties = ParquetProperties.builder()
-                // Sizes are checked from the first row on, so that large rows cannot fill the heap.
-                .withMinRowCountForPageSizeCheck(1)
-                .withSizeStatisticsEnabled(false)
-                .withDictionaryPageSize(Math.min(
-                        ParquetProperties.DEFAULT_DICTIONARY_PAGE_SIZE, DICTIONARY_BYTES / Math.max(1, leaves)))
-                .withValuesWriterFactory(dictionaries)
-                .build();
         file = new ParquetFileWriter(
                 new Destination(out),
                 message,
@@ -99,30 +89,41 @@ public final class ParquetWriter {
     }
 
     private void endRow(Group open, long bytes) throws IOException {
-        open.store.endRecord();
         open.rows++;
         open.bytes += bytes + 1;
         if (open.bytes >= GROUP_BYTES) {
-            flush();
+            endGroup(open);
+        } else if (open.bytes - open.checked >= CHECK_BYTES) {
+            open.checked = open.bytes;
+            for (ColumnPages column : open.columns) {
+                column.endPageIfFull();
+            }
         }
+    }
+
+    private void endGroup(Group open) throws IOException {
+        file.startBlock(open.rows);
+        for (ColumnPages column : open.columns) {
+            column.flush(file);
+        }
+        file.endBlock();
+        open.memory.reuse();
+        open.rows = 0;
+        open.bytes = 0;
+        open.checked = 0;
     }
 
     /** Roughly how many bytes {@link #flush} would free. */
     public long buffered() {
-        return group == null ? 0 : group.bytes + 4096L * leaves;
+        return group == null ? 0 : Math.max(group.bytes, group.memory.capacity()) + 4096L * leaves;
     }
 
-    /** Ends the row group. */
+    /** Ends the row group, and lets go of its memory. */
     public void flush() throws IOException {
-        if (group != null) {
-            file.startBlock(group.rows);
-            dictionaries.noteFailures();
-            group.store.flush();
-            group.pages.flushToFileWriter(file);
-            file.endBlock();
-            group.store.close();
-            group = null;
+        if (group != null && group.rows > 0) {
+            endGroup(group);
         }
+        group = null;
     }
 
     /** Adds another file's rows. Where its columns are the same, they are copied without being decoded. */
@@ -173,25 +174,6 @@ public final class ParquetWriter {
     public void finish() throws IOException {
         flush();
         file.end(layout.notes());
-    }
-
-    private record PageCompressor(Compression compression) implements CompressionCodecFactory.BytesInputCompressor {
-        @Override
-        public BytesInput compress(BytesInput page) throws IOException {
-            byte[] bytes = new byte[Math.toIntExact(page.size())];
-            page.toInputStream().readNBytes(bytes, 0, bytes.length);
-            return BytesInput.from(compression.compress(bytes, bytes.length));
-        }
-
-        @Override
-        public CompressionCodecName getCodecName() {
-            return compression == Compression.NONE
-                    ? CompressionCodecName.UNCOMPRESSED
-                    : CompressionCodecName.valueOf(compression.name());
-        }
-
-        @Override
-        public void release() {}
     }
 
     private static final class Destination extends PositionOutputStream implements OutputFile {

@@ -4,7 +4,6 @@ import java.util.List;
 import org.apache.parquet.Version;
 import org.apache.parquet.column.ColumnDescriptor;
 import org.apache.parquet.column.ColumnReader;
-import org.apache.parquet.column.ColumnWriter;
 import org.apache.parquet.column.impl.ColumnReadStoreImpl;
 import org.apache.parquet.column.page.PageReadStore;
 import org.apache.parquet.example.DummyRecordConverter;
@@ -28,12 +27,12 @@ final class StoredColumns {
     }
 
     /** Returns roughly the row's size. */
-    long copyRow(ColumnWriter[] writers) {
+    long copyRow(ColumnPages[] writers) {
         long bytes = 0;
         for (int i = 0; i < readers.length; i++) {
             ColumnReader reader = readers[i];
             if (reader == null) {
-                writers[i].writeNull(0, 0);
+                writers[i].addNull(0, 0);
                 continue;
             }
             do {
@@ -44,23 +43,24 @@ final class StoredColumns {
         return bytes;
     }
 
-    private static int copyValue(ColumnReader reader, ColumnWriter writer) {
+    private static int copyValue(ColumnReader reader, ColumnPages writer) {
         int repetition = reader.getCurrentRepetitionLevel();
         int definition = reader.getCurrentDefinitionLevel();
         ColumnDescriptor column = reader.getDescriptor();
         if (definition < column.getMaxDefinitionLevel()) {
-            writer.writeNull(repetition, definition);
+            writer.addNull(repetition, definition);
             return 0;
         }
+        writer.add(repetition);
         switch (column.getPrimitiveType().getPrimitiveTypeName()) {
-            case BOOLEAN -> writer.write(reader.getBoolean(), repetition, definition);
-            case INT32 -> writer.write(reader.getInteger(), repetition, definition);
-            case INT64 -> writer.write(reader.getLong(), repetition, definition);
-            case FLOAT -> writer.write(reader.getFloat(), repetition, definition);
-            case DOUBLE -> writer.write(reader.getDouble(), repetition, definition);
+            case BOOLEAN -> writer.writeBoolean(reader.getBoolean());
+            case INT32 -> writer.writeInt(reader.getInteger());
+            case INT64 -> writer.writeLong(reader.getLong());
+            case FLOAT -> writer.writeFloat(reader.getFloat());
+            case DOUBLE -> writer.writeDouble(reader.getDouble());
             case INT96, BINARY, FIXED_LEN_BYTE_ARRAY -> {
                 Binary bytes = reader.getBinary();
-                writer.write(bytes, repetition, definition);
+                writer.writeBytes(bytes.getBytesUnsafe());
                 return bytes.length();
             }
         }

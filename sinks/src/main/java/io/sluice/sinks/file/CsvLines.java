@@ -30,43 +30,56 @@ record CsvLines(Layout layout) implements LineEncoder.Lines {
         return line;
     }
 
+    /** Most lines need no quotes, and one look at the whole line costs less than one at each field. */
     @Override
     public void write(Row row, LineEncoder line) {
         int fields = requireNonNull(row.schema()).fields().size();
+        int start = line.position();
         for (int i = 0; i < fields; i++) {
-            field(i, row.value(i), line);
+            separate(i, line);
+            bare(row.value(i), line);
+        }
+        if (line.marksFrom(start, layout.delimiter()) >= fields) {
+            line.cut(start);
+            for (int i = 0; i < fields; i++) {
+                field(i, row.value(i), line);
+            }
         }
     }
 
     void field(int index, @Nullable Object value, LineEncoder line) {
-        char delimiter = layout.delimiter();
-        if (index > 0) {
-            line.write(delimiter);
-        }
-        boolean inNumbers = delimiter >= '-' && delimiter <= '9';
-        if (value instanceof Long integer && !inNumbers) {
-            line.writeNumber(integer);
-        } else if (value instanceof BigDecimal decimal && !inNumbers) {
-            line.writeNumber(decimal);
-        } else if (value != null) {
-            text(value, delimiter, line);
+        separate(index, line);
+        int start = line.position();
+        bare(value, line);
+        if (value != null && line.marksFrom(start, layout.delimiter()) > 0) {
+            line.cut(start);
+            line.write(('"' + text(value).replace("\"", "\"\"") + '"').getBytes(UTF_8));
         }
     }
 
-    private void text(Object value, char delimiter, LineEncoder line) {
+    private void separate(int index, LineEncoder line) {
+        if (index > 0) {
+            line.write(layout.delimiter());
+        }
+    }
+
+    /** Text that a reader would take for null, or trim, gets a quote before it, and so is written again with its own. */
+    private void bare(@Nullable Object value, LineEncoder line) {
+        if (value instanceof Long integer) {
+            line.writeNumber(integer);
+        } else if (value instanceof BigDecimal decimal) {
+            line.writeNumber(decimal);
+        } else if (value != null) {
+            String text = text(value);
+            if (text.isEmpty() || text.charAt(0) == ' ' || text.charAt(0) == '\uFEFF') {
+                line.write('"');
+            }
+            line.write(text.getBytes(UTF_8));
+        }
+    }
+
+    private String text(Object value) {
         String text = Conversion.text(value);
-        if (layout.escapeFormulas()
-                && value instanceof String
-                && FORMULA.matcher(text).matches()) {
-            text = "'" + text;
-        }
-        boolean bare = !text.isEmpty() && text.charAt(0) != ' ' && text.charAt(0) != '\uFEFF';
-        if (!bare || !line.writeIfPlain(text, delimiter)) {
-            bare &= text.indexOf(delimiter) < 0
-                    && text.indexOf('"') < 0
-                    && text.indexOf('\n') < 0
-                    && text.indexOf('\r') < 0;
-            line.write((bare ? text : '"' + text.replace("\"", "\"\"") + '"').getBytes(UTF_8));
-        }
+        return layout.escapeFormulas() && value instanceof String && FORMULA.matcher(text).matches() ? "'" + text : text;
     }
 }

@@ -1,11 +1,17 @@
 package io.sluice.sinks.jdbc;
 
+import io.sluice.core.value.Conversion;
 import io.sluice.core.row.Row;
 import io.sluice.core.sql.Session;
 import java.sql.SQLException;
 
 /** Rows of one schema on their way into a stage table. */
 interface Batch {
+    /** A date or time as SQL spells it. No driver shifts text into a zone. */
+    static String timeText(Object time) {
+        return Conversion.text(time).replace('T', ' ');
+    }
+
     /** Returns roughly how many bytes of memory the row has added. */
     int add(long number, Row row);
 

@@ -28,23 +28,18 @@ final class CopyBatch implements Batch {
     private static final byte[] HEADER = "PGCOPY\n\377\r\n\0\0\0\0\0\0\0\0\0".getBytes(ISO_8859_1);
     private static final long EPOCH_DAY = LocalDate.of(2000, 1, 1).toEpochDay();
     private static final long EPOCH_SECOND = EPOCH_DAY * 86_400;
-    private static final int CHUNK_BYTES = 64 << 10;
     private static final int FIXED_BYTES = 16;
 
     private static final int NUMERIC_BASE = 10_000;
     private static final int NUMERIC_NEGATIVE = 0x4000;
     private static final int[] GROUP_FILLERS = {1, 1000, 100, 10};
-    /** A batch outlives a young collection or two, and copying new chunks each time would cost more than filling them. */
-    private static final Queue<ByteBuffer> SPARE_CHUNKS = new ArrayBlockingQueue<>(512);
 
     private final FieldType.Kind[] kinds;
-    private final List<ByteBuffer> chunks = new ArrayList<>();
-    private ByteBuffer buffer = ByteBuffer.allocate(4 << 10).put(HEADER);
-    private int filled;
+    private final Chunks chunks = new Chunks();
 
     CopyBatch(Schema schema) {
         kinds = schema.fields().stream().map(field -> field.type().kind()).toArray(FieldType.Kind[]::new);
-        chunks.add(buffer);
+        chunks.room(HEADER.length).put(HEADER);
     }
 
     /** 1 for the values that stand for PostgreSQL's infinity, -1 for those of -infinity, and otherwise 0. */
@@ -57,25 +52,25 @@ final class CopyBatch implements Batch {
 
     @Override
     public int add(long number, Row row) {
-        int start = filled + buffer.position();
-        room(FIXED_BYTES)
+        int start = chunks.size();
+        chunks.room(FIXED_BYTES)
                 .putShort((short) (kinds.length + 1))
                 .putInt(Long.BYTES)
                 .putLong(number);
         for (int i = 0; i < kinds.length; i++) {
             Object value = row.value(i);
             if (value == null) {
-                room(FIXED_BYTES).putInt(-1);
+                chunks.room(FIXED_BYTES).putInt(-1);
             } else {
                 put(kinds[i], value);
             }
         }
-        return filled + buffer.position() - start;
+        return chunks.size() - start;
     }
 
     private void put(FieldType.Kind kind, Object value) {
         switch (kind) {
-            case BOOLEAN -> room(FIXED_BYTES).putInt(1).put((byte) ((Boolean) value ? 1 : 0));
+            case BOOLEAN -> chunks.room(FIXED_BYTES).putInt(1).put((byte) ((Boolean) value ? 1 : 0));
             case INTEGER -> putLong((Long) value);
             case DECIMAL -> putNumeric((BigDecimal) value);
             case FLOAT -> putLong(Double.doubleToRawLongBits((Double) value));
@@ -85,7 +80,7 @@ final class CopyBatch implements Batch {
             case TIME -> putLong(((LocalTime) value).toNanoOfDay() / 1000);
             case DATE -> {
                 long day = ((LocalDate) value).toEpochDay() - EPOCH_DAY;
-                room(FIXED_BYTES).putInt(Integer.BYTES).putInt((int)
+                chunks.room(FIXED_BYTES).putInt(Integer.BYTES).putInt((int)
                         Math.max(Integer.MIN_VALUE, Math.min(Integer.MAX_VALUE, day)));
             }
             case TIMESTAMP -> putTime(((LocalDateTime) value).toInstant(ZoneOffset.UTC));
@@ -116,7 +111,7 @@ final class CopyBatch implements Batch {
         for (long left = rest; left > 0; left /= NUMERIC_BASE) {
             groups++;
         }
-        ByteBuffer to = room(2 * FIXED_BYTES)
+        ByteBuffer to = chunks.room(2 * FIXED_BYTES)
                 .putInt(Short.BYTES * (4 + groups))
                 .putShort((short) groups)
                 .putShort((short) (groups == 0 ? 0 : groups - 1 - (scale + 3) / 4))
@@ -131,21 +126,11 @@ final class CopyBatch implements Batch {
     }
 
     private void putLong(long value) {
-        room(FIXED_BYTES).putInt(Long.BYTES).putLong(value);
+        chunks.room(FIXED_BYTES).putInt(Long.BYTES).putLong(value);
     }
 
     private void putBytes(byte[] bytes) {
-        room(Integer.BYTES + bytes.length).putInt(bytes.length).put(bytes);
-    }
-
-    private ByteBuffer room(int bytes) {
-        if (buffer.remaining() < bytes) {
-            filled += buffer.position();
-            ByteBuffer spare = bytes <= CHUNK_BYTES ? SPARE_CHUNKS.poll() : null;
-            buffer = spare == null ? ByteBuffer.allocate(Math.max(bytes, CHUNK_BYTES)) : spare.clear();
-            chunks.add(buffer);
-        }
-        return buffer;
+        chunks.room(Integer.BYTES + bytes.length).putInt(bytes.length).put(bytes);
     }
 
     @Override
@@ -154,12 +139,11 @@ final class CopyBatch implements Batch {
                 .unwrap(PGConnection.class)
                 .getCopyAPI()
                 .copyIn("COPY " + columns + " FROM STDIN (FORMAT binary)");
-        for (ByteBuffer chunk : chunks) {
-            copy.writeToCopy(chunk.array(), chunk.arrayOffset(), chunk.position());
+        for (ByteBuffer chunk : chunks.all()) {
+            copy.writeToCopy(chunk.array(), chunk.arrayOffset(), chunk.limit());
         }
         copy.writeToCopy(new byte[] {-1, -1}, 0, 2);
         copy.endCopy();
-        chunks.stream().filter(chunk -> chunk.capacity() == CHUNK_BYTES).forEach(SPARE_CHUNKS::offer);
-        chunks.clear();
+        chunks.release();
     }
 }

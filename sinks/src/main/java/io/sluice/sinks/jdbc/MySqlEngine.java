@@ -218,10 +218,7 @@ record MySqlEngine() implements Engine {
 
     @Override
     public Batch batch(Schema schema) {
-        return new InsertBatch(
-                schema,
-                1,
-                value -> value instanceof Instant instant ? LocalDateTime.ofInstant(instant, ZoneOffset.UTC) : value);
+        return new MySqlBatch(schema);
     }
 
     @Override

@@ -31,7 +31,6 @@ import org.jspecify.annotations.Nullable;
 /** SQLite. Times are text that its date functions read, and a decimal is a number wherever that is exact. */
 record SqliteEngine() implements Engine {
     private static final int FLOAT_DIGITS = 15;
-    private static final int STATEMENT_VALUES = 500;
     private static final Pattern NUMBER = Pattern.compile("\\s*[+-]?(\\d+\\.?\\d*|\\.\\d+)([eE][+-]?\\d+)?\\s*");
     private static final Pattern PLAIN_INTEGER = Pattern.compile("0|-?[1-9]\\d{0,17}");
     private static final Set<FieldType.Kind> TIMES = Set.of(DATE, TIME, TIMESTAMP, INSTANT);
@@ -96,7 +95,7 @@ record SqliteEngine() implements Engine {
             case DECIMAL ->
                 keepsText
                         ? Fit.ANY
-                        : Fit.rule("it has more digits than a float", value -> !(stored(value) instanceof String));
+                        : Fit.rule("it has more digits than a float", value -> !(stored((BigDecimal) value) instanceof String));
             case TEXT, JSON ->
                 keepsText
                         ? Fit.UNICODE
@@ -110,26 +109,20 @@ record SqliteEngine() implements Engine {
 
     @Override
     public Batch batch(Schema schema) {
-        return new InsertBatch(schema, STATEMENT_VALUES, SqliteEngine::stored);
+        return new SqliteBatch(schema);
     }
 
-    private static Object stored(Object value) {
-        if (value instanceof BigDecimal decimal) {
-            BigDecimal bare = decimal.stripTrailingZeros();
-            int whole = bare.precision() - bare.scale();
-            if (bare.scale() <= 0 && whole <= 19 && bare.toBigInteger().bitLength() < Long.SIZE) {
-                return bare.longValue();
-            }
-            double real = bare.doubleValue();
-            boolean exact = Math.abs(whole) < 300
-                    && (bare.precision() <= FLOAT_DIGITS
-                            || BigDecimal.valueOf(real).compareTo(bare) == 0);
-            return exact ? (Object) real : decimal.toPlainString();
-        } else if (value instanceof Instant instant) {
-            // An offset sorts before a fraction's point, where a Z would sort after it.
-            return instant.toString().replace('T', ' ').replace("Z", "+00:00");
+    /** A long, a double, or where neither is exact, text. */
+    static Object stored(BigDecimal decimal) {
+        BigDecimal bare = decimal.stripTrailingZeros();
+        int whole = bare.precision() - bare.scale();
+        if (bare.scale() <= 0 && whole <= 19 && bare.toBigInteger().bitLength() < Long.SIZE) {
+            return bare.longValue();
         }
-        return value;
+        double real = bare.doubleValue();
+        boolean exact = Math.abs(whole) < 300
+                && (bare.precision() <= FLOAT_DIGITS || BigDecimal.valueOf(real).compareTo(bare) == 0);
+        return exact ? (Object) real : decimal.toPlainString();
     }
 
     @Override

@@ -59,15 +59,19 @@ public final class LineEncoder implements Encoder {
         length += bytes.length;
     }
 
-    /** Writes text that has no quote, line break or delimiter. For any other it returns false. */
-    public boolean writeIfPlain(String text, char delimiter) {
-        int start = length;
-        write(text.getBytes(UTF_8));
-        if (Bytes.fieldEnd(block, start, length, delimiter, '"') == length) {
-            return true;
-        }
-        length = start;
-        return false;
+    /** Where the next byte of this line goes. */
+    public int position() {
+        return length;
+    }
+
+    /** How many delimiters, quotes and line breaks this line has from that position on. */
+    public int marksFrom(int position, char delimiter) {
+        return Bytes.countMarks(block, position, length, delimiter);
+    }
+
+    /** Takes back what this line has from that position on. */
+    public void cut(int position) {
+        length = position;
     }
 
     public void writeNumber(long number) {

@@ -21,6 +21,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One attempt at one stream's sync: turns its records into rows, and keeps the progress that matches them. */
 final class StreamSync {
+    private static final int CACHE_LINE_BYTES = 64;
     private static final SecureRandom NUMBERS = new SecureRandom();
 
     private final PlannedStream planned;
@@ -39,6 +40,9 @@ final class StreamSync {
     private boolean moved;
     private long position;
     private long repeated;
+
+    @SuppressWarnings("UnusedVariable") // Without it the compiler would drop the reads.
+    private int touched;
 
     /** What the streams of one attempt share. */
     record Setting(AirbyteSource source, TableMemory memory, int inlineBytes, Counters counters, Consumer<Event> out) {}
@@ -114,7 +118,7 @@ final class StreamSync {
         out.accept(begin);
     }
 
-    /** Runs on the thread that reads the connector, which has the bytes at hand and less to do than Flink's. */
+    /** Runs on the thread that reads the connector, which has the bytes in its cache. */
     Arrival prepare(Message.Data record) {
         byte[] data = stream.select(record.data());
         boolean delete = record.deleted() && record.key() != null;
@@ -126,7 +130,12 @@ final class StreamSync {
                 filter == null ? 0 : filter.value(record.data(), record.fields()));
     }
 
+    /** Called for many coming records in a row, this lets the processor fetch them from the other core all at once. */
     void expect(Arrival.Prepared record) {
+        byte[] json = record.json();
+        for (int at = 0; at < json.length; at += CACHE_LINE_BYTES) {
+            touched += json[at];
+        }
         if (filter != null) {
             filter.expect(record.id());
         }

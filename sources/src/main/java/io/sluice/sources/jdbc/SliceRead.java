@@ -43,6 +43,7 @@ final class SliceRead {
     private final List<Column> selected;
     private final int[] orderPlaces;
     private final @Nullable Conversion[] conversions;
+    private Cell[] cells = {};
     private Slice start;
     private long position;
     /** The order's values in the last row that was added, or null before the first. */
@@ -107,13 +108,20 @@ final class SliceRead {
                 position));
     }
 
-    private void page(Session session, Slice slice, int limit) throws SQLException {
-        Cell[] cells = new Cell[selected.size()];
-        for (int i = 0; i < cells.length; i++) {
+    private Cell[] cells(Session session) throws SQLException {
+        Cell[] made = new Cell[selected.size()];
+        for (int i = 0; i < made.length; i++) {
             Cell cell = Cell.of(selected.get(i), session);
-            cells[i] = conversions[i] != null && session.dialect() instanceof Sqlite
+            made[i] = conversions[i] != null && session.dialect() instanceof Sqlite
                     ? new Cell(cell.expression(), SqliteValues.reader(session))
                     : cell;
+        }
+        return made;
+    }
+
+    private void page(Session session, Slice slice, int limit) throws SQLException {
+        if (cells.length == 0) {
+            cells = cells(session);
         }
         Selection selection = new Selection(relation, session).within(slice);
         String order = orderPlaces.length == 0
@@ -131,21 +139,21 @@ final class SliceRead {
         if (session.dialect() instanceof Postgres) {
             // Its driver streams only within a transaction, and asks for binary values only of a prepared statement.
             statement.unwrap(PGStatement.class).setPrepareThreshold(-1);
-            session.transaction(() -> emit(statement.executeQuery(), cells, fetches));
+            session.transaction(() -> emit(statement.executeQuery(), fetches));
         } else {
-            emit(statement.executeQuery(), cells, fetches && statement.getFetchSize() > 0);
+            emit(statement.executeQuery(), fetches && statement.getFetchSize() > 0);
         }
         // After a failure the connection is closed instead: closing a MySQL statement reads all the rest first.
         running = null;
         statement.close();
     }
 
-    private void emit(ResultSet rows, Cell[] cells, boolean fetches) throws SQLException {
+    private void emit(ResultSet rows, boolean fetches) throws SQLException {
         int fetch = FIRST_FETCH;
         int fetched = 0;
         long fetchedBytes = 0;
         while (rows.next()) {
-            fetchedBytes += add(rows, cells);
+            fetchedBytes += add(rows);
             if (fetches && ++fetched == fetch) {
                 fetch = (int)
                         Math.max(1, Math.min(Math.min(MOST_FETCHED, 4L * fetch), FETCH_BYTES * fetched / fetchedBytes));
@@ -157,7 +165,7 @@ final class SliceRead {
     }
 
     /** Returns roughly the row's size. */
-    private int add(ResultSet row, Cell[] cells) throws SQLException {
+    private int add(ResultSet row) throws SQLException {
         Schema schema = relation.stream().schema();
         @Nullable Object[] values = new Object[schema.fields().size()];
         @Nullable Object[] order = new Object[orderPlaces.length];

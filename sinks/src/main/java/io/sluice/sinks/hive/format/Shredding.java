@@ -15,7 +15,7 @@ import java.time.LocalDateTime;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import org.apache.parquet.column.ColumnWriter;
+import io.sluice.core.parquet.ColumnPages;
 import org.apache.parquet.io.api.Binary;
 import org.apache.parquet.schema.LogicalTypeAnnotation;
 import org.apache.parquet.schema.MessageType;
@@ -32,12 +32,8 @@ final class Shredding implements ParquetColumns {
     private final MessageType message;
     private int leaves;
 
-    /**
-     * A type, whose leaves are the columns from {@code first} up to {@code end}.
-     *
-     * @param length a decimal's bytes
-     */
-    private record Node(HiveType type, int first, int end, int length, List<Node> members) {}
+    /** A type, whose leaves are the columns from {@code first} up to {@code end}. */
+    private record Node(HiveType type, int first, int end, List<Node> members) {}
 
     Shredding(List<HiveColumn> columns) {
         nodes = new Node[columns.size()];
@@ -54,12 +50,7 @@ final class Shredding implements ParquetColumns {
         List<Node> members = new ArrayList<>();
         type.members().forEach(member -> members.add(node(member.type())));
         leaves += type.isNested() ? 0 : 1;
-        return new Node(
-                type,
-                first,
-                leaves,
-                type.kind() == HiveType.Kind.DECIMAL ? ParquetTypes.fixedLength(type.size()) : 0,
-                members);
+        return new Node(type, first, leaves, members);
     }
 
     private static Type field(String name, HiveType type, Type.Repetition repetition) {
@@ -119,16 +110,14 @@ final class Shredding implements ParquetColumns {
     }
 
     @Override
-    public long write(Row row, ColumnWriter[] columns) {
+    public long write(Row row, ColumnPages[] columns) {
         long bytes = 0;
         for (int i = 0; i < nodes.length; i++) {
             Node node = nodes[i];
             Object value = row.value(i);
-            if (value != null && !node.type().isNested()) {
-                bytes += leaf(node, value, columns[node.first()], 0, 1);
-            } else {
-                bytes += write(node, value == null ? null : HiveValues.fit(node.type(), value), columns, 0, 0, 0);
-            }
+            bytes += value == null || node.type().isNested()
+                    ? write(node, value == null ? null : HiveValues.fit(node.type(), value), columns, 0, 0, 0)
+                    : leaf(node, value, columns[node.first()].add(0));
         }
         return bytes;
     }
@@ -138,14 +127,14 @@ final class Shredding implements ParquetColumns {
      * @param lists how many arrays and maps lie around the value
      */
     private static long write(
-            Node node, @Nullable Object value, ColumnWriter[] columns, int repeated, int defined, int lists) {
+            Node node, @Nullable Object value, ColumnPages[] columns, int repeated, int defined, int lists) {
         if (value != null && !node.type().isNested()) {
-            return leaf(node, value, columns[node.first()], repeated, defined + 1);
+            return leaf(node, value, columns[node.first()].add(repeated));
         }
         List<?> parts = value == null ? List.of() : (List<?>) value;
         if (parts.isEmpty()) {
             for (int leaf = node.first(); leaf < node.end(); leaf++) {
-                columns[leaf].writeNull(repeated, value == null ? defined : defined + 1);
+                columns[leaf].addNull(repeated, value == null ? defined : defined + 1);
             }
         }
         long bytes = 0;
@@ -169,33 +158,28 @@ final class Shredding implements ParquetColumns {
         return bytes;
     }
 
-    private static int leaf(Node node, Object value, ColumnWriter column, int repeated, int defined) {
+    private static int leaf(Node node, Object value, ColumnPages column) {
         switch (node.type().kind()) {
-            case BOOLEAN -> column.write((boolean) (Boolean) value, repeated, defined);
-            case TINYINT, SMALLINT, INT -> column.write(((Long) value).intValue(), repeated, defined);
-            case BIGINT -> column.write((long) (Long) value, repeated, defined);
-            case FLOAT -> column.write(((Double) value).floatValue(), repeated, defined);
-            case DOUBLE -> column.write((double) (Double) value, repeated, defined);
-            case DATE -> column.write((int) ((LocalDate) value).toEpochDay(), repeated, defined);
-            case DECIMAL -> {
-                BigDecimal scaled = ((BigDecimal) value).setScale(node.type().scale(), RoundingMode.UNNECESSARY);
-                column.write(ParquetTypes.fixed(scaled.unscaledValue(), node.length()), repeated, defined);
+            case BOOLEAN -> column.writeBoolean((Boolean) value);
+            case TINYINT, SMALLINT, INT -> column.writeInt(((Long) value).intValue());
+            case BIGINT -> column.writeLong((Long) value);
+            case FLOAT -> column.writeFloat(((Double) value).floatValue());
+            case DOUBLE -> column.writeDouble((Double) value);
+            case DATE -> column.writeInt((int) ((LocalDate) value).toEpochDay());
+            case DECIMAL ->
+                column.writeDecimal(((BigDecimal) value).setScale(node.type().scale(), RoundingMode.UNNECESSARY));
+            case TIMESTAMP -> {
+                LocalDateTime timestamp = (LocalDateTime) value;
+                column.writeInt96(
+                        timestamp.toLocalTime().toNanoOfDay(),
+                        (int) timestamp.toLocalDate().toEpochDay() + JULIAN_DAY_OF_1970);
             }
-            case TIMESTAMP -> column.write(int96((LocalDateTime) value), repeated, defined);
             default -> {
                 byte[] bytes = value instanceof String text ? text.getBytes(UTF_8) : (byte[]) value;
-                column.write(Binary.fromConstantByteArray(bytes), repeated, defined);
+                column.writeBytes(bytes);
                 return Long.BYTES + bytes.length;
             }
         }
         return Long.BYTES;
-    }
-
-    private static Binary int96(LocalDateTime timestamp) {
-        return Binary.fromConstantByteArray(ByteBuffer.allocate(Long.BYTES + Integer.BYTES)
-                .order(ByteOrder.LITTLE_ENDIAN)
-                .putLong(timestamp.toLocalTime().toNanoOfDay())
-                .putInt((int) timestamp.toLocalDate().toEpochDay() + JULIAN_DAY_OF_1970)
-                .array());
     }
 }
