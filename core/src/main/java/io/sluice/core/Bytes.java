@@ -52,8 +52,11 @@ public final class Bytes {
         int at = from;
         for (; at <= to - Long.BYTES; at += Long.BYTES) {
             long word = (long) WORDS.get(bytes, at);
-            marks += Long.bitCount(~(nonZeros(word ^ (ONES * delimiter)) & nonZeros(word ^ (ONES * '"'))
-                    & nonZeros(word ^ (ONES * '\n')) & nonZeros(word ^ (ONES * '\r'))) & HIGH_BITS);
+            marks += Long.bitCount(~(nonZeros(word ^ (ONES * delimiter))
+                            & nonZeros(word ^ (ONES * '"'))
+                            & nonZeros(word ^ (ONES * '\n'))
+                            & nonZeros(word ^ (ONES * '\r')))
+                    & HIGH_BITS);
         }
         for (; at < to; at++) {
             marks += bytes[at] == delimiter || bytes[at] == '"' || bytes[at] == '\n' || bytes[at] == '\r' ? 1 : 0;

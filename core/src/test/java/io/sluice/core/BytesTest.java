@@ -2,8 +2,8 @@ package io.sluice.core;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.util.stream.IntStream;
 import java.util.Random;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class BytesTest {
@@ -24,7 +24,9 @@ class BytesTest {
             }
             assertThat(Bytes.fieldEnd(bytes, from, to, ',')).isEqualTo(expected);
             assertThat(Bytes.countMarks(bytes, from, to, ','))
-                    .isEqualTo(IntStream.range(from, to).filter(i -> ",\"\n\r".indexOf(bytes[i]) >= 0).count());
+                    .isEqualTo(IntStream.range(from, to)
+                            .filter(i -> ",\"\n\r".indexOf(bytes[i]) >= 0)
+                            .count());
         }
     }
 }

@@ -12,7 +12,8 @@ import org.apache.parquet.schema.PrimitiveType;
 
 /** The distinct values of one column in one row group, numbered from 0. */
 final class ChunkDictionary {
-    private static final Hasher64 HASHER = Hashing.komihash5_0(ThreadLocalRandom.current().nextLong());
+    private static final Hasher64 HASHER =
+            Hashing.komihash5_0(ThreadLocalRandom.current().nextLong());
 
     private final PlainValues entries;
     private final int mostBytes;

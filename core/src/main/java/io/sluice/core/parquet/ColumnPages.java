@@ -37,14 +37,15 @@ public final class ColumnPages {
     private final int dictionaryBytes;
     private final List<Page> pages = new ArrayList<>();
     private ChunkDictionary dictionary;
-    /** Once a whole page has gone without a dictionary, no later row group tries one. */
+    /** Once a whole page has gone without a dictionary, no later page or row group tries one. */
     private boolean plain;
 
     private int entries;
     private int nulls;
     private int rows;
 
-    private record Page(int entries, int rows, int plainBytes, BytesInput bytes, Statistics<?> bounds, Encoding encoding) {}
+    private record Page(
+            int entries, int rows, int plainBytes, BytesInput bytes, Statistics<?> bounds, Encoding encoding) {}
 
     /** The column is optional, or lies within something that is. */
     ColumnPages(ColumnDescriptor column, PageMemory memory, int dictionaryBytes) {

@@ -6,9 +6,7 @@ import io.sluice.core.row.FieldType;
 import io.sluice.core.row.Row;
 import io.sluice.core.row.Schema;
 import java.math.BigDecimal;
-import java.math.BigInteger;
 import java.time.LocalDate;
-import org.apache.parquet.io.api.Binary;
 import org.apache.parquet.schema.MessageType;
 
 /** A column for each field, as {@link ParquetTypes} has them. Values must have passed its check. */

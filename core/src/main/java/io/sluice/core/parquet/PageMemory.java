@@ -4,6 +4,7 @@ import io.sluice.core.format.Compression;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import org.apache.flink.core.memory.ByteArrayOutputStreamWithPos;
 import org.apache.parquet.bytes.BytesInput;
 import org.apache.parquet.hadoop.metadata.CompressionCodecName;
 
@@ -30,9 +31,9 @@ final class PageMemory {
 
     /** The result is valid until {@link #reuse}. */
     BytesInput compress(BytesInput page) throws IOException {
-        byte[] plain = new byte[Math.toIntExact(page.size())];
-        page.toInputStream().readNBytes(plain, 0, plain.length);
-        byte[] packed = compression.compress(plain, plain.length);
+        ByteArrayOutputStreamWithPos plain = new ByteArrayOutputStreamWithPos(Math.toIntExact(page.size()));
+        page.writeAllTo(plain);
+        byte[] packed = compression.compress(plain.getBuf(), plain.getPosition());
         List<BytesInput> parts = new ArrayList<>();
         for (int done = 0; done < packed.length; ) {
             if (used == capacity()) {

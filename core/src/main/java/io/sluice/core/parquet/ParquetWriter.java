@@ -7,16 +7,8 @@ import io.sluice.core.value.TypedRows;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Path;
-import org.apache.parquet.bytes.BytesInput;
-import org.apache.parquet.bytes.HeapByteBufferAllocator;
-import org.apache.parquet.column.ColumnWriteStore;
-import org.apache.parquet.column.ColumnWriter;
-import org.apache.parquet.column.ParquetProperties;
-import org.apache.parquet.compression.CompressionCodecFactory;
-import org.apache.parquet.hadoop.ColumnChunkPageWriteStore;
 import org.apache.parquet.hadoop.ParquetFileWriter;
 import org.apache.parquet.hadoop.metadata.BlockMetaData;
-import org.apache.parquet.hadoop.metadata.CompressionCodecName;
 import org.apache.parquet.io.LocalInputFile;
 import org.apache.parquet.io.OutputFile;
 import org.apache.parquet.io.PositionOutputStream;
@@ -47,7 +39,8 @@ public final class ParquetWriter {
     private final class Group {
         final PageMemory memory = new PageMemory(compression);
         final ColumnPages[] columns = message.getColumns().stream()
-                .map(column -> new ColumnPages(column, memory, Math.min(MOST_DICTIONARY_BYTES, DICTIONARY_BYTES / leaves)))
+                .map(column ->
+                        new ColumnPages(column, memory, Math.min(MOST_DICTIONARY_BYTES, DICTIONARY_BYTES / leaves)))
                 .toArray(ColumnPages[]::new);
         long rows;
         long bytes;

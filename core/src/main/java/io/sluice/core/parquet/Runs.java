@@ -1,5 +1,6 @@
 package io.sluice.core.parquet;
 
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import org.apache.parquet.bytes.BytesInput;
@@ -26,8 +27,9 @@ final class Runs {
 
     /** All that was added since the last call. */
     BytesInput take() throws IOException {
-        BytesInput runs = BytesInput.copy(encoder.toBytes());
+        ByteArrayOutputStream runs = new ByteArrayOutputStream();
+        encoder.toBytes().writeAllTo(runs);
         encoder.reset();
-        return runs;
+        return BytesInput.from(runs);
     }
 }

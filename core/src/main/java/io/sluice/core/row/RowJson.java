@@ -14,7 +14,6 @@ import java.io.UncheckedIOException;
 import java.math.BigDecimal;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
-import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -119,8 +118,8 @@ public final class RowJson {
             case FLOAT -> json.writeNumber((Double) value);
             case BYTES -> json.writeBinary((byte[]) value);
             case JSON -> json.writeRawValue(((String) value).replace('\n', ' ').replace('\r', ' '));
-            case TIME -> json.writeString(DateTimeFormatter.ISO_LOCAL_TIME.format((LocalTime) value));
-            case TIMESTAMP -> json.writeString(DateTimeFormatter.ISO_LOCAL_DATE_TIME.format((LocalDateTime) value));
+            case TIME -> json.writeString(IsoTime.of((LocalTime) value));
+            case TIMESTAMP -> json.writeString(IsoTime.of((LocalDateTime) value));
             case TEXT, DATE, INSTANT -> json.writeString(value.toString());
         }
     }

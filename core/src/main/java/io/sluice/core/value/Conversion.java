@@ -3,6 +3,7 @@ package io.sluice.core.value;
 import io.sluice.core.BadRecordException;
 import io.sluice.core.options.OptionException;
 import io.sluice.core.row.FieldType;
+import io.sluice.core.row.IsoTime;
 import java.math.BigDecimal;
 import java.time.DateTimeException;
 import java.time.Instant;
@@ -11,7 +12,6 @@ import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
-import java.time.format.DateTimeFormatter;
 import java.util.Base64;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
@@ -138,11 +138,9 @@ public final class Conversion {
         } else if (value instanceof Double real) {
             return Numbers.text(real);
         } else if (value instanceof LocalDateTime timestamp) {
-            return timestamp.toLocalDate() + "T" + text(timestamp.toLocalTime());
+            return IsoTime.of(timestamp);
         } else if (value instanceof LocalTime time) {
-            return time.getNano() == 0 && time.getSecond() != 0
-                    ? time.toString()
-                    : DateTimeFormatter.ISO_LOCAL_TIME.format(time);
+            return IsoTime.of(time);
         } else if (value instanceof byte[] bytes) {
             return Base64.getEncoder().encodeToString(bytes);
         }
@@ -276,7 +274,8 @@ public final class Conversion {
             throw new BadRecordException(
                     null, "it has an offset from UTC, which a timestamp cannot hold; use timestamptz");
         }
-        return LocalDateTime.ofInstant(instant(moment), ZoneOffset.UTC);
+        Instant instant = instant(moment);
+        return LocalDateTime.ofEpochSecond(instant.getEpochSecond(), instant.getNano(), ZoneOffset.UTC);
     }
 
     private Instant instant(Object moment) {

@@ -41,6 +41,10 @@ public final class TypedRows {
     private int[] incomingPlaces = new int[0];
     private boolean incomingFits;
     private boolean incomingInPlace;
+    /** The names that the last JSON row had, in its order, and their places. */
+    private @Nullable String[] lastNames = {};
+
+    private int[] lastPlaces = {};
 
     /** Starts from the stream's schema, or from the target's where that exists already. */
     public TypedRows(Schema start, Undeclared undeclared) {
@@ -111,15 +115,19 @@ public final class TypedRows {
 
     private @Nullable Object[] fromJson(byte[] json) {
         @Nullable Object[] values = new Object[conversions.size()];
+        if (lastNames.length < values.length) {
+            lastNames = new String[values.length];
+            lastPlaces = new int[values.length];
+        }
         Map<String, @Nullable Object> unknown = new LinkedHashMap<>();
         String name = null;
         try (JsonParser parser = Json.FACTORY.createParser(json)) {
             parser.nextToken();
-            while ((name = parser.nextFieldName()) != null) {
+            for (int member = 0; (name = parser.nextFieldName()) != null; member++) {
                 parser.nextToken();
                 Object value = JsonValues.read(parser, json);
-                Integer place = places.get(name);
-                if (place != null) {
+                int place = place(member, name);
+                if (place >= 0) {
                     values[place] = conversions.get(place).apply(value, name);
                 } else if (value != null || undeclared == Undeclared.AS_TEXT) {
                     unknown.put(name, value);
@@ -131,6 +139,20 @@ public final class TypedRows {
             throw new BadRecordException(name, "it is not valid JSON");
         }
         return unknown.isEmpty() ? values : withNewFields(values, unknown);
+    }
+
+    /** Negative for a name that the schema lacks. */
+    @SuppressWarnings("ReferenceEquality") // The parser gives the same object for a name that it has met.
+    private int place(int member, String name) {
+        if (member < lastNames.length && lastNames[member] == name) {
+            return lastPlaces[member];
+        }
+        int place = places.getOrDefault(name, -1);
+        if (place >= 0 && member < lastNames.length) {
+            lastNames[member] = name;
+            lastPlaces[member] = place;
+        }
+        return place;
     }
 
     private @Nullable Object[] withNewFields(@Nullable Object[] known, Map<String, @Nullable Object> unknown) {

@@ -1,61 +1,32 @@
 package io.sluice.functions.expression;
 
-import com.google.re2j.Matcher;
-import com.google.re2j.Pattern;
-import com.google.re2j.PatternSyntaxException;
-import io.sluice.core.options.OptionException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
-/** Regular expressions in RE2's syntax, whose time is linear in the text whatever the pattern. */
-public final class Patterns {
+/** The functions that take a regular expression. */
+final class Patterns {
     private Patterns() {}
 
     static Term matches(Call call) {
-        Pattern pattern = compile(call);
-        return call.first()
-                .map(
-                        Logic.BOOLEAN,
-                        value -> pattern.matcher(Functions.text(value)).find());
+        Regex regex = Regex.compile(call.text(1));
+        return call.first().map(Logic.BOOLEAN, value -> regex.isIn(Functions.text(value)));
     }
 
     /** The first group, or the whole match where there is none. */
     static Term extract(Call call) {
-        Pattern pattern = compile(call);
+        Regex regex = Regex.compile(call.text(1));
         return call.first()
                 .map(Term.TEXT, value -> {
-                    Matcher matcher = pattern.matcher(Functions.text(value));
-                    return matcher.find() ? matcher.group(Math.min(1, pattern.groupCount())) : null;
+                    List<@Nullable String> groups = regex.groups(Functions.text(value));
+                    return groups.isEmpty() ? null : groups.get(Math.min(1, regex.groupCount()));
                 })
                 .asWords();
     }
 
     static Term replace(Call call) {
-        Pattern pattern = compile(call);
-        String replacement = call.text(2);
-        checkReplacement(pattern, replacement);
+        Regex.Replacer replacer = Regex.compile(call.text(1)).replacer(call.text(2), Regex.Reach.ALL);
         return call.first()
-                .map(Term.TEXT, value -> pattern.matcher(Functions.text(value)).replaceAll(replacement))
+                .map(Term.TEXT, value -> replacer.apply(Functions.text(value)))
                 .asWords();
-    }
-
-    /** The place is the path to the option in the file. */
-    public static void checkReplacement(Pattern pattern, String replacement, String... place) {
-        try {
-            Pattern.compile("(?:" + pattern.pattern() + ")|").matcher("").replaceAll(replacement);
-        } catch (IndexOutOfBoundsException | IllegalArgumentException e) {
-            throw new OptionException("'%s' names a group that the pattern lacks.".formatted(replacement), place);
-        }
-    }
-
-    private static Pattern compile(Call call) {
-        return compile(call.text(1));
-    }
-
-    public static Pattern compile(String pattern, String... place) {
-        try {
-            return Pattern.compile(pattern);
-        } catch (PatternSyntaxException e) {
-            throw new OptionException(
-                    "'%s' is not a regular expression: %s.".formatted(pattern, e.getDescription()), place);
-        }
     }
 }

@@ -1,17 +1,13 @@
 package io.sluice.functions.mapping;
 
-import com.google.re2j.Matcher;
-import com.google.re2j.Pattern;
 import io.sluice.core.BadRecordException;
 import io.sluice.core.options.Option;
 import io.sluice.core.options.OptionException;
 import io.sluice.core.plan.PlanContext;
 import io.sluice.core.plan.TransformDefinition;
 import io.sluice.core.row.Stream;
-import io.sluice.functions.expression.Patterns;
-import java.util.ArrayList;
+import io.sluice.functions.expression.Regex;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The {@code capture} transform. */
@@ -32,12 +28,9 @@ public record CaptureOptions(
         implements TransformDefinition {
 
     public CaptureOptions {
-        Pattern compiled = Patterns.compile(pattern, "pattern");
+        Regex compiled = Regex.compile(pattern, "pattern");
         if (into.isEmpty()) {
-            into = compiled.namedGroups().entrySet().stream()
-                    .sorted(Map.Entry.comparingByValue())
-                    .map(Map.Entry::getKey)
-                    .toList();
+            into = compiled.groupNames();
         }
         Pieces.checkNames(into);
         if (into.size() != compiled.groupCount()) {
@@ -50,20 +43,17 @@ public record CaptureOptions(
 
     @Override
     public Planned plan(List<Stream> streams, PlanContext context) {
-        Pattern compiled = Pattern.compile(pattern);
+        Regex compiled = Regex.compile(pattern);
         return Pieces.plan(
                 field, into, keep ? List.of() : List.of(field), new Groups(compiled, field, optional), streams);
     }
 
-    private record Groups(Pattern pattern, String field, boolean optional) implements Pieces.Cutter {
+    private record Groups(Regex pattern, String field, boolean optional) implements Pieces.Cutter {
         @Override
         public List<@Nullable String> cut(String text) {
-            Matcher matcher = pattern.matcher(text);
-            List<@Nullable String> groups = new ArrayList<>();
-            if (matcher.find()) {
-                for (int group = 1; group <= matcher.groupCount(); group++) {
-                    groups.add(matcher.group(group));
-                }
+            List<@Nullable String> groups = pattern.groups(text);
+            if (!groups.isEmpty()) {
+                return groups.subList(1, groups.size());
             } else if (!optional) {
                 throw new BadRecordException(field, "it does not match the pattern; 'optional: true' gives nulls");
             }

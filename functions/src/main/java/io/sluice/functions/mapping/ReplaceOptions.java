@@ -8,7 +8,7 @@ import io.sluice.core.plan.TransformDefinition;
 import io.sluice.core.row.Stream;
 import io.sluice.core.value.Conversion;
 import io.sluice.functions.expression.Formula;
-import io.sluice.functions.expression.Patterns;
+import io.sluice.functions.expression.Regex;
 import io.sluice.functions.expression.Term;
 import io.sluice.functions.fields.FieldPath;
 import java.util.LinkedHashMap;
@@ -35,24 +35,18 @@ public record ReplaceOptions(
         } else if (Pattern.compile("\\\\\\d").matcher(with.replace("\\\\", "")).find()) {
             throw new OptionException("a group is written $1 here, and not \\1.", "with");
         }
-        Patterns.checkReplacement(Patterns.compile(pattern, "pattern"), with, "with");
+        Regex.compile(pattern, "pattern").replacer(with, Regex.Reach.ALL, "with");
     }
 
     @Override
     public Planned plan(List<Stream> streams, PlanContext context) {
-        Pattern compiled = Pattern.compile(pattern);
-        String replacement = with;
-        boolean once = first;
+        Regex.Replacer replacer = Regex.compile(pattern).replacer(with, first ? Regex.Reach.FIRST : Regex.Reach.ALL);
         Map<String, Formula> formulas = new LinkedHashMap<>();
         for (String name : field) {
             FieldPath path = FieldPath.parse(name);
             FieldCheck.inEach(streams, path, "field");
             formulas.put(
-                    name,
-                    scope -> scope.field(path).map(Term.TEXT, value -> {
-                        com.google.re2j.Matcher matcher = compiled.matcher(Conversion.text(value));
-                        return once ? matcher.replaceFirst(replacement) : matcher.replaceAll(replacement);
-                    }));
+                    name, scope -> scope.field(path).map(Term.TEXT, value -> replacer.apply(Conversion.text(value))));
         }
         return MappingStep.plan(new Assignments(formulas), streams);
     }

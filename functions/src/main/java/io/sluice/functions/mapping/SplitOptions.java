@@ -1,15 +1,12 @@
 package io.sluice.functions.mapping;
 
-import com.google.re2j.Pattern;
 import io.sluice.core.options.Option;
 import io.sluice.core.options.OptionException;
 import io.sluice.core.plan.PlanContext;
 import io.sluice.core.plan.TransformDefinition;
 import io.sluice.core.row.Stream;
-import io.sluice.functions.expression.Patterns;
-import java.util.Arrays;
+import io.sluice.functions.expression.Regex;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /** The {@code split} transform. */
 public record SplitOptions(
@@ -26,7 +23,7 @@ public record SplitOptions(
         implements TransformDefinition {
 
     public SplitOptions {
-        if (Patterns.compile(pattern, "pattern").matches("")) {
+        if (Regex.compile(pattern, "pattern").isIn("")) {
             throw new OptionException(
                     "the pattern matches empty text, and so would cut anywhere. For a bar or a star, write [|] or [*].",
                     "pattern");
@@ -36,13 +33,8 @@ public record SplitOptions(
 
     @Override
     public Planned plan(List<Stream> streams, PlanContext context) {
-        Pattern compiled = Pattern.compile(pattern);
+        Regex compiled = Regex.compile(pattern);
         int most = into.size();
-        return Pieces.plan(
-                field,
-                into,
-                keep ? List.of() : List.of(field),
-                text -> Arrays.<@Nullable String>asList(compiled.split(text, most)),
-                streams);
+        return Pieces.plan(field, into, keep ? List.of() : List.of(field), text -> compiled.split(text, most), streams);
     }
 }

@@ -15,6 +15,7 @@ import java.io.Serializable;
 import java.io.Writer;
 import java.net.URI;
 import java.net.URISyntaxException;
+import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collections;
@@ -42,8 +43,12 @@ public final class UserCode implements Serializable {
     private static final long serialVersionUID = 1;
     private static final int MOST_BYTES = 64 << 20;
 
+    private static volatile @Nullable Compiled lastCompiled;
+
     private final Map<String, byte[]> files;
     private transient @Nullable ClassLoader loader;
+
+    private record Compiled(Path source, ByteBuffer text, Map<String, byte[]> files) {}
 
     private UserCode(Map<String, byte[]> files) {
         this.files = files;
@@ -60,7 +65,7 @@ public final class UserCode implements Serializable {
             if (!Files.isRegularFile(path)) {
                 throw new IOException("there is no such file");
             }
-            return option.equals("jar") ? ofJar(path) : compile(path, role);
+            return option.equals("jar") ? ofJar(path) : ofSource(path, role);
         } catch (IOException e) {
             throw new OptionException("cannot read %s: %s.".formatted(path, SluiceException.reason(e)), option);
         }
@@ -94,7 +99,18 @@ public final class UserCode implements Serializable {
         return new UserCode(files);
     }
 
-    private static UserCode compile(Path source, String role) throws IOException {
+    /** Steps in a row often name one file, and the compiler is slow to start. */
+    private static UserCode ofSource(Path source, String role) throws IOException {
+        ByteBuffer text = ByteBuffer.wrap(Files.readAllBytes(source));
+        Compiled known = lastCompiled;
+        if (known == null || !known.source().equals(source) || !known.text().equals(text)) {
+            known = new Compiled(source, text, compile(source, role));
+            lastCompiled = known;
+        }
+        return new UserCode(known.files());
+    }
+
+    private static Map<String, byte[]> compile(Path source, String role) throws IOException {
         JavaCompiler compiler = ToolProvider.getSystemJavaCompiler();
         if (compiler == null) {
             throw new OptionException(
@@ -124,7 +140,7 @@ public final class UserCode implements Serializable {
                         "file");
             }
         }
-        return new UserCode(files);
+        return files;
     }
 
     /** Under flink run, Sluice's own jar is not on the JVM's class path. */

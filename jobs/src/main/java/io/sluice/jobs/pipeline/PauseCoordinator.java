@@ -74,7 +74,7 @@ public final class PauseCoordinator implements OperatorCoordinator, Coordination
     /** The answer is of a class of Flink's own, since its REST client reads answers without the job's class loader. */
     @Override
     public synchronized CompletableFuture<CoordinationResponse> handleCoordinationRequest(CoordinationRequest request) {
-        if (drained.size() == context.currentParallelism()) {
+        if (allDrained()) {
             return CompletableFuture.completedFuture(answer(true));
         }
         if (waiting.isDone()) {
@@ -82,6 +82,10 @@ public final class PauseCoordinator implements OperatorCoordinator, Coordination
                     .completeOnTimeout(answer(false), ANSWER_MILLIS, TimeUnit.MILLISECONDS);
         }
         return waiting;
+    }
+
+    private boolean allDrained() {
+        return drained.size() == context.currentParallelism();
     }
 
     private static CoordinationResponse answer(boolean isDrained) {
@@ -124,7 +128,7 @@ public final class PauseCoordinator implements OperatorCoordinator, Coordination
     private synchronized void markDrained(int reader, int life) {
         if (life == life(reader)) {
             drained.add(reader);
-            if (drained.size() == context.currentParallelism()) {
+            if (allDrained()) {
                 waiting.complete(answer(true));
             }
         }

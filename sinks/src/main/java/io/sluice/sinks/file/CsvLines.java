@@ -80,6 +80,10 @@ record CsvLines(Layout layout) implements LineEncoder.Lines {
 
     private String text(Object value) {
         String text = Conversion.text(value);
-        return layout.escapeFormulas() && value instanceof String && FORMULA.matcher(text).matches() ? "'" + text : text;
+        return layout.escapeFormulas()
+                        && value instanceof String
+                        && FORMULA.matcher(text).matches()
+                ? "'" + text
+                : text;
     }
 }

@@ -1,8 +1,8 @@
 package io.sluice.sinks.jdbc;
 
-import io.sluice.core.value.Conversion;
 import io.sluice.core.row.Row;
 import io.sluice.core.sql.Session;
+import io.sluice.core.value.Conversion;
 import java.sql.SQLException;
 
 /** Rows of one schema on their way into a stage table. */

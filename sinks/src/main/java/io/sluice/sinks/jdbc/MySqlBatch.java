@@ -1,20 +1,16 @@
 package io.sluice.sinks.jdbc;
 
 import io.sluice.core.row.FieldType;
-import java.time.Instant;
-import java.time.LocalDateTime;
-import java.time.ZoneOffset;
 import io.sluice.core.row.Row;
 import io.sluice.core.row.Schema;
 import io.sluice.core.sql.Session;
-import io.sluice.core.value.Conversion;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
-import java.time.temporal.Temporal;
+import java.time.Instant;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
-import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** A batch of one prepared INSERT, which the driver sends in bulk. */

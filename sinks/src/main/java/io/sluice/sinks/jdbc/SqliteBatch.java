@@ -10,7 +10,6 @@ import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
-import java.time.Instant;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.Iterator;
@@ -74,7 +73,10 @@ final class SqliteBatch implements Batch {
     }
 
     private void putBytes(byte tag, byte[] bytes) {
-        chunks.room(1 + Integer.BYTES + bytes.length).put(tag).putInt(bytes.length).put(bytes);
+        chunks.room(1 + Integer.BYTES + bytes.length)
+                .put(tag)
+                .putInt(bytes.length)
+                .put(bytes);
     }
 
     @Override
@@ -93,8 +95,10 @@ final class SqliteBatch implements Batch {
             return;
         }
         String row = Arrays.stream(kinds).map(SqliteBatch::mark).collect(Collectors.joining(", ", "(?, ", ")"));
-        // A failure ends the transaction anyway. To undo the one statement, SQLite would copy each page that it changes.
-        String sql = "INSERT OR FAIL INTO " + columns + " VALUES " + String.join(", ", Collections.nCopies(together, row));
+        // A failure ends the transaction anyway. To undo the one statement, SQLite would copy each page that it
+        // changes.
+        String sql =
+                "INSERT OR FAIL INTO " + columns + " VALUES " + String.join(", ", Collections.nCopies(together, row));
         try (PreparedStatement insert = session.prepare(sql)) {
             for (int done = 0; done < times; done++) {
                 for (int place = 1; place <= together * (kinds.length + 1); place++) {
@@ -122,7 +126,8 @@ final class SqliteBatch implements Batch {
             chunk = chunks.next();
         }
 
-        @Nullable Object next() {
+        @Nullable
+        Object next() {
             while (!chunk.hasRemaining()) {
                 chunk = chunks.next();
             }

@@ -20,7 +20,6 @@ import io.sluice.core.sql.Sqlite;
 import io.sluice.core.sql.TableName;
 import java.math.BigDecimal;
 import java.sql.SQLException;
-import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -95,7 +94,9 @@ record SqliteEngine() implements Engine {
             case DECIMAL ->
                 keepsText
                         ? Fit.ANY
-                        : Fit.rule("it has more digits than a float", value -> !(stored((BigDecimal) value) instanceof String));
+                        : Fit.rule(
+                                "it has more digits than a float",
+                                value -> !(stored((BigDecimal) value) instanceof String));
             case TEXT, JSON ->
                 keepsText
                         ? Fit.UNICODE

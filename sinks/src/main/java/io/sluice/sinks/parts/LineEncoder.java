@@ -18,8 +18,7 @@ public final class LineEncoder implements Encoder {
     private static final int LONG_DIGITS = 18;
     private static final int LONGEST_NUMBER = 21;
 
-    private final Compression compression;
-    private final OutputStream out;
+    private final BlockPacker packer;
     private final Lines lines;
     private byte[] block = new byte[FIRST_BYTES];
     private int length;
@@ -30,8 +29,7 @@ public final class LineEncoder implements Encoder {
     }
 
     public LineEncoder(Compression compression, OutputStream out, Lines lines) {
-        this.compression = compression;
-        this.out = out;
+        packer = new BlockPacker(compression, out);
         this.lines = lines;
     }
 
@@ -44,7 +42,8 @@ public final class LineEncoder implements Encoder {
     public void endLine() throws IOException {
         write('\n');
         if (length >= BLOCK_BYTES) {
-            drain();
+            packer.add(block, length);
+            length = 0;
         }
     }
 
@@ -99,23 +98,15 @@ public final class LineEncoder implements Encoder {
         }
     }
 
-    private void drain() throws IOException {
-        if (compression == Compression.NONE) {
-            out.write(block, 0, length);
-        } else if (length > 0) {
-            out.write(compression.compress(block, length));
-        }
-        length = 0;
-    }
-
     @Override
     public long buffered() {
-        return block.length;
+        return block.length + packer.buffered();
     }
 
     @Override
     public void flush() throws IOException {
-        drain();
+        packer.flush(block, length);
+        length = 0;
         block = new byte[FIRST_BYTES];
     }
 }

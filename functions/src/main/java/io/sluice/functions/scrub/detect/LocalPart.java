@@ -13,8 +13,14 @@ final class LocalPart {
         if (at > floor && text[at - 1] == '"') {
             return quotedStart(text, cursor, floor, at - 1);
         }
-        // Escapes can only be read forwards, so back up to a byte that is part of none.
         int from = at;
+        while (from > floor && (isPlain(text[from - 1]) || text[from - 1] == '.')) {
+            from--;
+        }
+        if (from < at && text[from] != '.' && (from == floor || !mayBelong(text[from - 1]))) {
+            return from;
+        }
+        // Escapes can only be read forwards, so back up to a byte that is part of none.
         while (from > floor && mayBelong(text[from - 1])) {
             from--;
         }
@@ -86,9 +92,13 @@ final class LocalPart {
         return (character == '[' && cursor.skip("bot]")) || (character == '#' && cursor.skip("ext#"));
     }
 
+    private static boolean isPlain(byte value) {
+        return value >= 0 && Glyph.of(value) != Glyph.OTHER;
+    }
+
     private static boolean mayBelong(byte value) {
         return value < 0
-                || Glyph.of(value) != Glyph.OTHER
+                || isPlain(value)
                 || joins(value)
                 || value == '\\'
                 || value == '#'

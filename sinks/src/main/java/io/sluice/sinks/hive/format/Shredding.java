@@ -2,21 +2,18 @@ package io.sluice.sinks.hive.format;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.sluice.core.parquet.ColumnPages;
 import io.sluice.core.parquet.ParquetColumns;
 import io.sluice.core.parquet.ParquetTypes;
 import io.sluice.core.row.Row;
 import io.sluice.sinks.hive.catalog.HiveColumn;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import io.sluice.core.parquet.ColumnPages;
-import org.apache.parquet.io.api.Binary;
 import org.apache.parquet.schema.LogicalTypeAnnotation;
 import org.apache.parquet.schema.MessageType;
 import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;

@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -25,6 +26,8 @@ public final class MessageParser {
     private static final Message IGNORED = new Message.Ignored();
 
     private final StreamIndex streams;
+    private StreamId lastId = new StreamId(null, "");
+    private int lastStream;
 
     // What the current line has shown so far.
     private @Nullable String type;
@@ -42,6 +45,7 @@ public final class MessageParser {
 
     public MessageParser(StreamIndex streams) {
         this.streams = streams;
+        lastStream = streams.find(lastId.namespace(), lastId.name());
     }
 
     public Message parse(byte[] bytes, int start, int end) {
@@ -86,9 +90,18 @@ public final class MessageParser {
         }
         // The time of its sending would make each replay look new.
         return new Message.Broken(
-                name == null ? StreamIndex.NONE : streams.find(namespace, name),
-                reason,
-                EMITTED_AT.matcher(line).replaceAll("").getBytes(UTF_8));
+                stream(), reason, EMITTED_AT.matcher(line).replaceAll("").getBytes(UTF_8));
+    }
+
+    /** The stream that the line has named so far. It is mostly that of the line before. */
+    private int stream() {
+        if (name == null) {
+            return StreamIndex.NONE;
+        } else if (!name.equals(lastId.name()) || !Objects.equals(namespace, lastId.namespace())) {
+            lastId = new StreamId(namespace, name);
+            lastStream = streams.find(namespace, name);
+        }
+        return lastStream;
     }
 
     private boolean readEnvelope(JsonParser json) throws IOException {
@@ -110,7 +123,7 @@ public final class MessageParser {
             JsonToken value = json.nextToken();
             if (value == JsonToken.START_OBJECT && field.equals("data")) {
                 dataStart = (int) json.currentTokenLocation().getByteOffset();
-                readData(json, name == null ? StreamIndex.NONE : streams.find(namespace, name));
+                readData(json, stream());
                 dataEnd = (int) json.currentTokenLocation().getByteOffset() + 1;
             } else if (value == JsonToken.VALUE_STRING && field.equals("stream")) {
                 name = json.getText();
@@ -210,7 +223,7 @@ public final class MessageParser {
     }
 
     private Message record(byte[] bytes, int start, String streamName) throws IOException {
-        int stream = streams.find(namespace, streamName);
+        int stream = stream();
         if (stream == StreamIndex.NONE) {
             return streams.isAmbiguous(namespace, streamName)
                     ? Message.Broken.ofUnknownStream(
