@@ -8,10 +8,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from servers import HOST, free_port, home, quietly, running
-from trial import BENCH, made
+from servers import HOST, class_path, free_port, home, quietly, running
 
-POM = BENCH.parent / "jobs" / "src" / "test" / "kafka" / "pom.xml"
 BROKER = """
 process.roles=broker,controller
 node.id=1
@@ -27,13 +25,9 @@ transaction.state.log.num.partitions=2
 """
 
 
-def list_jars(path: Path) -> None:
-    quietly(["mvn", "-B", "-q", "-f", POM, "dependency:build-classpath", f"-Dmdep.outputFile={path}"])
-
-
 @contextmanager
 def kafka() -> Iterator[str]:
-    java = ["java", "-Xmx1g", "-cp", made("kafka.classpath", list_jars).read_text(encoding="utf-8")]
+    java = ["java", "-Xmx1g", "-cp", class_path("kafka")]
     port = free_port()
     with home(None) as folder:
         settings = folder / "server.properties"

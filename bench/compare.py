@@ -14,9 +14,9 @@ from statistics import median
 
 from measurement import Measurement, measure
 from trial import SCRATCH, SLUICE, Setup, Work
-from works import airbyte, excel, files, more_tables, services, start_up, survey, tables
+from works import airbyte, excel, files, more_tables, odd_ends, services, start_up, survey, tables
 
-MODULES = (airbyte, tables, files, start_up, survey, excel, more_tables, services)
+MODULES = (airbyte, tables, files, start_up, survey, excel, odd_ends, more_tables, services)
 WORKS: dict[str, Setup] = {name: setup for module in MODULES for name, setup in module.WORKS.items()}
 
 
@@ -105,8 +105,9 @@ def main() -> None:
     if not names:
         parser.error("no work has such a name")
 
-    # The first call builds the jar and archives its classes.
-    subprocess.run([SLUICE, "pipe", "--generate", "1"], stdout=subprocess.DEVNULL, check=True)
+    # The first calls build the jar and archive its classes.
+    for steps in ([], ["--sql", "SELECT 1"]):
+        subprocess.run([SLUICE, "pipe", "--generate", "1", *steps], stdout=subprocess.DEVNULL, check=True)
     print("| Work | Tool | Seconds | Times Sluice's | Peak MB | Runs |\n| --- | --- | --- | --- | --- | --- |")
     for name in names:
         with WORKS[name](options.scale) as work:

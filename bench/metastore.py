@@ -2,12 +2,9 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
 
-from servers import HOST, free_port, home, quietly, running
-from trial import BENCH, made
+from servers import HOST, class_path, free_port, home, running
 
-POM = BENCH.parent / "jobs" / "src" / "test" / "hive" / "pom.xml"
 SETTINGS = {
     "javax.jdo.option.ConnectionURL": "jdbc:derby:memory:hive;create=true",
     "datanucleus.schema.autoCreateAll": "true",
@@ -20,14 +17,10 @@ SETTINGS = {
 OPENED = ("lang", "net", "nio", "util", "util.concurrent", "util.concurrent.atomic")
 
 
-def list_jars(path: Path) -> None:
-    quietly(["mvn", "-B", "-q", "-f", POM, "-DincludeScope=runtime", f"-Dmdep.outputFile={path}"])
-
-
 @contextmanager
 def metastore() -> Iterator[str]:
     """Yields its Thrift address. Its catalog is in memory."""
-    jars = made("hive.classpath", list_jars).read_text(encoding="utf-8")
+    jars = class_path("hive")
     port = free_port()
     with home(None) as folder:
         settings = SETTINGS | {

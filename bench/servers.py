@@ -13,7 +13,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from trial import SCRATCH
+from trial import BENCH, SCRATCH, made
 
 HOST = "127.0.0.1"
 # PostgreSQL does not run as root.
@@ -56,6 +56,14 @@ def quietly(command: Sequence[str | Path], text: str = "") -> str:
     if done.returncode != 0:
         sys.exit(f"{command[0]} exited with {done.returncode}:\n{done.stdout[-4000:]}{done.stderr[-4000:]}")
     return done.stdout.strip()
+
+
+def class_path(server: str) -> str:
+    """The jars from which the tests run that server."""
+    pom = BENCH.parent / "jobs" / "src" / "test" / server / "pom.xml"
+    command = ["mvn", "-B", "-q", "-f", str(pom), "dependency:build-classpath", "-DincludeScope=runtime"]
+    listed = made(f"{server}.classpath", lambda path: quietly([*command, f"-Dmdep.outputFile={path}"]))
+    return listed.read_text(encoding="utf-8")
 
 
 def free_port() -> int:

@@ -51,11 +51,11 @@ def convert(scale: float) -> Iterator[Work]:
 def interfaces(scale: float) -> Iterator[Work]:
     source = data("orders", 10_000_000 * scale, "csv")
     pipe = ["sh", "-c", '"$@" > out.csv', "sh", str(SLUICE), "pipe", str(source), *FLAGS]
-    with flink.cluster() as flink_run:
+    with flink.cluster(parallelism=2) as cluster:
 
         def on_cluster(folder: Path) -> Call:
             sluice(folder, pipeline(source))
-            return flink_run("pipeline.yaml")
+            return cluster.run("pipeline.yaml")
 
         yield Work(
             {

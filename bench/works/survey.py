@@ -79,6 +79,17 @@ CASES = {
         steps="replace: {field: name, pattern: '[^0-9]', with: ''}",
         query="SELECT * REPLACE (regexp_replace(name, '[^0-9]', '', 'g') AS name) FROM t",
     ),
+    "split": Case(
+        steps="split: {field: email, pattern: '@', into: [box, host]}",
+        query="SELECT * EXCLUDE (email), split_part(email, '@', 1) AS box, split_part(email, '@', 2) AS host FROM t",
+    ),
+    "fill": Case(
+        steps="add: {active: \"nullif(active, 'false')\"}, fill: [active]",
+        query="SELECT * REPLACE (last(nullif(active, false) IGNORE NULLS) OVER (ORDER BY id) AS active) FROM t",
+    ),
+    "rename-drop": Case(
+        steps="rename: {name: customer}, drop: [note]", query="SELECT * EXCLUDE (note) RENAME (name AS customer) FROM t"
+    ),
     "melt": Case(
         steps="melt: {key: [id], fields: [name, note]}",
         query="SELECT id, variable, value FROM t UNPIVOT (value FOR variable IN (name, note))",

@@ -1,12 +1,10 @@
-# The run from which the launcher makes its class-data archive for pipelines that have a query or a udf.
+# The run from which the launcher makes its class-data archive for pipelines that have a query.
 sources:
   - airbyte: {executable: sh connector.sh, config: {rows: 1}}
   - file: {path: warmup.csv, stream: items}
 transforms:
   - scrub: {}
   - convert: {id: int, price: "decimal(12,2)"}
-    streams: [items]
-  - udf: {file: Warmup.java, field: email}
     streams: [items]
   - sql:
       name: totals
