@@ -90,12 +90,12 @@ record Merge(Session session, Site site, TablePlan plan, Table table) {
                     engine.delete(target(), rows(part, newest + " AND (" + StageTable.NUMBER + " & 1) = 1"), key()));
             newest += " AND (" + StageTable.NUMBER + " & 1) = 0";
         }
-        Optional<String> onConflict = hasWholeRows(part) ? engine.onConflict(session, table) : Optional.empty();
+        Map<String, String> assignments = values(part);
+        Optional<String> onConflict = hasWholeRows(assignments) ? engine.onConflict(session, table) : Optional.empty();
         if (onConflict.isPresent()) {
             insert(part, rows(part, newest), onConflict.orElseThrow());
             return;
         }
-        Map<String, String> assignments = values(part);
         table.columns().stream()
                 .filter(column -> plan.key().contains(column.name()) || column.rule() == Column.Rule.IDENTITY)
                 .forEach(column -> assignments.remove(session.quote(column.name())));
@@ -111,9 +111,9 @@ record Merge(Session session, Site site, TablePlan plan, Table table) {
     }
 
     /** Whether the rows go by the table's primary key, and leave no column to the database. */
-    private boolean hasWholeRows(StagedRows part) {
+    private boolean hasWholeRows(Map<String, String> values) {
         return Set.copyOf(plan.key()).equals(Set.copyOf(table.key()))
-                && values(part).size() == table.columns().size()
+                && values.size() == table.columns().size()
                 && table.columns().stream().noneMatch(column -> column.rule() == Column.Rule.IDENTITY);
     }
 

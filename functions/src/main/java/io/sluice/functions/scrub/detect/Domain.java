@@ -11,7 +11,6 @@ final class Domain {
                     "png jpg jpeg gif svg webp avif ico bmp tif tiff pdf js mjs css json html txt yml yaml tgz gz tar jar patch service"
                             .split(" "))
             .mapToLong(Domain::pack)
-            .sorted()
             .toArray();
 
     private static final long PUNYCODE = pack("xn");
@@ -115,7 +114,11 @@ final class Domain {
         }
 
         boolean mayEndDomain() {
-            return letters > 1 && Arrays.binarySearch(FILE_ENDINGS, word) < 0;
+            boolean file = false;
+            for (long ending : FILE_ENDINGS) {
+                file |= word == ending;
+            }
+            return letters > 1 && !file;
         }
 
         boolean isNumber() {
