@@ -32,6 +32,9 @@ final class ChunkDictionary {
 
     /** A page of the values' numbers. There is none if they overfill the dictionary, or if its first would save nothing. */
     Optional<BytesInput> encode(PlainValues page, int values) throws IOException {
+        if (count == 0 && values == 0) {
+            return Optional.empty();
+        }
         int[] numbers = new int[values];
         for (int i = 0, at = 0; i < values; i++) {
             int end = page.end(at);

@@ -1,5 +1,8 @@
 package io.sluice.core.parquet;
 
+import static org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName.BOOLEAN;
+import static org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName.FIXED_LEN_BYTE_ARRAY;
+
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.util.ArrayList;
@@ -37,8 +40,10 @@ public final class ColumnPages {
     private final int dictionaryBytes;
     private final List<Page> pages = new ArrayList<>();
     private ChunkDictionary dictionary;
-    /** Once a whole page has gone without a dictionary, no later page or row group tries one. */
+    /** As in the library's own files, a chunk's plain pages are its last, and fixed-length bytes have no others. */
     private boolean plain;
+    /** Once a whole page of values has gone without a dictionary, no later chunk tries one. */
+    private boolean alwaysPlain;
 
     private int entries;
     private int nulls;
@@ -57,6 +62,7 @@ public final class ColumnPages {
         repetitions = column.getMaxRepetitionLevel() == 0 ? null : new Runs(column.getMaxRepetitionLevel());
         definitions = new Runs(column.getMaxDefinitionLevel());
         dictionary = new ChunkDictionary(type, dictionaryBytes);
+        alwaysPlain = type.getPrimitiveTypeName() == BOOLEAN || type.getPrimitiveTypeName() == FIXED_LEN_BYTE_ARRAY;
     }
 
     /** Starts an entry that has no value, with its repetition and definition levels. */
@@ -130,32 +136,32 @@ public final class ColumnPages {
     /** Comes between two rows. */
     void endPageIfFull() throws IOException {
         if (values.size() >= PAGE_BYTES || rows >= PAGE_ROWS) {
-            boolean hasValues = entries > nulls;
-            plain |= !endPage().equals(DICTIONARY) && hasValues;
+            boolean tried = !plain && entries > nulls;
+            endPage();
+            alwaysPlain |= tried && plain;
         }
     }
 
-    private Encoding endPage() throws IOException {
-        boolean flags = type.getPrimitiveTypeName() == PrimitiveType.PrimitiveTypeName.BOOLEAN;
+    private void endPage() throws IOException {
+        boolean flags = type.getPrimitiveTypeName() == BOOLEAN;
         Optional<BytesInput> numbers =
-                plain || flags || entries == nulls ? Optional.empty() : dictionary.encode(values, entries - nulls);
+                plain || alwaysPlain ? Optional.empty() : dictionary.encode(values, entries - nulls);
+        plain = numbers.isEmpty();
         BytesInput page = BytesInput.concat(
                 levels(repetitions),
                 levels(definitions),
                 numbers.orElseGet(flags ? values::encodedAsBits : values::encoded));
-        Encoding encoding = numbers.isPresent() ? DICTIONARY : Encoding.PLAIN;
         pages.add(new Page(
                 entries,
                 rows,
                 Math.toIntExact(page.size()),
                 memory.compress(page),
                 PageBounds.of(type, values, nulls),
-                encoding));
+                plain ? Encoding.PLAIN : DICTIONARY));
         values.clear();
         entries = 0;
         nulls = 0;
         rows = 0;
-        return encoding;
     }
 
     private static BytesInput levels(@Nullable Runs levels) throws IOException {
@@ -190,6 +196,8 @@ public final class ColumnPages {
         }
         file.endColumn();
         pages.clear();
+        plain = false;
+        values.shrinkBeyond(2 * dictionaryBytes);
         dictionary = new ChunkDictionary(type, dictionaryBytes);
     }
 }

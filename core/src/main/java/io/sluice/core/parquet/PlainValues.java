@@ -12,7 +12,6 @@ final class PlainValues {
     private static final VarHandle INTS = MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN);
     private static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
     private static final int FIRST_BYTES = 64;
-    private static final int KEPT_BYTES = 1 << 20;
 
     /** Zero where each value has its length before it. */
     private final int width;
@@ -115,7 +114,11 @@ final class PlainValues {
 
     void clear() {
         size = 0;
-        if (bytes.length > KEPT_BYTES) {
+    }
+
+    /** Comes after {@link #clear}. */
+    void shrinkBeyond(int keptBytes) {
+        if (bytes.length > keptBytes) {
             bytes = new byte[FIRST_BYTES];
         }
     }
