@@ -34,7 +34,7 @@ final class CopyBatch implements Batch {
     private final Chunks chunks = new Chunks();
 
     CopyBatch(Schema schema) {
-        kinds = schema.fields().stream().map(field -> field.type().kind()).toArray(FieldType.Kind[]::new);
+        kinds = Batch.kinds(schema);
         chunks.room(HEADER.length).put(HEADER);
     }
 

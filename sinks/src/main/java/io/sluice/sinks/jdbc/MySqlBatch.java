@@ -22,7 +22,7 @@ final class MySqlBatch implements Batch {
     private final List<@Nullable Object[]> rows = new ArrayList<>();
 
     MySqlBatch(Schema schema) {
-        kinds = schema.fields().stream().map(field -> field.type().kind()).toArray(FieldType.Kind[]::new);
+        kinds = Batch.kinds(schema);
     }
 
     @Override

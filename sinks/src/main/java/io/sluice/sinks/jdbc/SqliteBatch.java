@@ -30,7 +30,7 @@ final class SqliteBatch implements Batch {
     private int rows;
 
     SqliteBatch(Schema schema) {
-        kinds = schema.fields().stream().map(field -> field.type().kind()).toArray(FieldType.Kind[]::new);
+        kinds = Batch.kinds(schema);
     }
 
     @Override

@@ -112,9 +112,8 @@ final class Shredding implements ParquetColumns {
         for (int i = 0; i < nodes.length; i++) {
             Node node = nodes[i];
             Object value = row.value(i);
-            bytes += value == null || node.type().isNested()
-                    ? write(node, value == null ? null : HiveValues.fit(node.type(), value), columns, 0, 0, 0)
-                    : leaf(node, value, columns[node.first()].add(0));
+            Object parts = value != null && node.type().isNested() ? HiveValues.fit(node.type(), value) : value;
+            bytes += write(node, parts, columns, 0, 0, 0);
         }
         return bytes;
     }
