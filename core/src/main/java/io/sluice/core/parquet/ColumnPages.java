@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import org.apache.parquet.bytes.BytesInput;
 import org.apache.parquet.column.ColumnDescriptor;
 import org.apache.parquet.column.Encoding;
@@ -25,7 +26,6 @@ import org.jspecify.annotations.Nullable;
 public final class ColumnPages {
     private static final int PAGE_BYTES = 256 << 10;
     private static final int PAGE_ROWS = 20_000;
-    private static final int LONG_DIGITS = 18;
 
     /** What readers of the format's first version know. */
     @SuppressWarnings("deprecation")
@@ -39,11 +39,12 @@ public final class ColumnPages {
     private final Runs definitions;
     private final int dictionaryBytes;
     private final List<Page> pages = new ArrayList<>();
+    /** The file's columns that go without a dictionary from here on. One joins when a whole page of its values has. */
+    private final Set<ColumnDescriptor> alwaysPlain;
+
     private ChunkDictionary dictionary;
     /** As in the library's own files, a chunk's plain pages are its last, and fixed-length bytes have no others. */
     private boolean plain;
-    /** Once a whole page of values has gone without a dictionary, no later chunk tries one. */
-    private boolean alwaysPlain;
 
     private int entries;
     private int nulls;
@@ -53,7 +54,8 @@ public final class ColumnPages {
             int entries, int rows, int plainBytes, BytesInput bytes, Statistics<?> bounds, Encoding encoding) {}
 
     /** The column is optional, or lies within something that is. */
-    ColumnPages(ColumnDescriptor column, PageMemory memory, int dictionaryBytes) {
+    ColumnPages(ColumnDescriptor column, PageMemory memory, int dictionaryBytes, Set<ColumnDescriptor> alwaysPlain) {
+        this.alwaysPlain = alwaysPlain;
         this.column = column;
         this.memory = memory;
         this.dictionaryBytes = dictionaryBytes;
@@ -62,7 +64,9 @@ public final class ColumnPages {
         repetitions = column.getMaxRepetitionLevel() == 0 ? null : new Runs(column.getMaxRepetitionLevel());
         definitions = new Runs(column.getMaxDefinitionLevel());
         dictionary = new ChunkDictionary(type, dictionaryBytes);
-        alwaysPlain = type.getPrimitiveTypeName() == BOOLEAN || type.getPrimitiveTypeName() == FIXED_LEN_BYTE_ARRAY;
+        if (type.getPrimitiveTypeName() == BOOLEAN || type.getPrimitiveTypeName() == FIXED_LEN_BYTE_ARRAY) {
+            alwaysPlain.add(column);
+        }
     }
 
     /** Starts an entry that has no value, with its repetition and definition levels. */
@@ -117,7 +121,7 @@ public final class ColumnPages {
 
     /** The value has the column's scale, and no more than its digits. */
     public void writeDecimal(BigDecimal value) {
-        if (value.precision() > LONG_DIGITS) {
+        if (value.precision() > ParquetTypes.LONG_DIGITS) {
             byte[] digits = value.unscaledValue().toByteArray();
             byte[] padded = new byte[type.getTypeLength()];
             Arrays.fill(padded, (byte) (value.signum() < 0 ? -1 : 0));
@@ -138,14 +142,16 @@ public final class ColumnPages {
         if (values.size() >= PAGE_BYTES || rows >= PAGE_ROWS) {
             boolean tried = !plain && entries > nulls;
             endPage();
-            alwaysPlain |= tried && plain;
+            if (tried && plain) {
+                alwaysPlain.add(column);
+            }
         }
     }
 
     private void endPage() throws IOException {
         boolean flags = type.getPrimitiveTypeName() == BOOLEAN;
         Optional<BytesInput> numbers =
-                plain || alwaysPlain ? Optional.empty() : dictionary.encode(values, entries - nulls);
+                plain || alwaysPlain.contains(column) ? Optional.empty() : dictionary.encode(values, entries - nulls);
         plain = numbers.isEmpty();
         BytesInput page = BytesInput.concat(
                 levels(repetitions),

@@ -23,7 +23,7 @@ import org.apache.parquet.schema.Types;
 /** How fields are stored in Parquet. Every column is optional, and times have microseconds, which all engines read. */
 public final class ParquetTypes {
     private static final FieldType UNLIMITED_DECIMAL = new FieldType(FieldType.Kind.DECIMAL, 38, 18);
-    private static final int LONG_DIGITS = 18;
+    static final int LONG_DIGITS = 18;
     private static final long MICROS_PER_SECOND = 1_000_000;
 
     private ParquetTypes() {}

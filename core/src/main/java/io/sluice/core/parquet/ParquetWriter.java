@@ -7,6 +7,9 @@ import io.sluice.core.value.TypedRows;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.Set;
+import org.apache.parquet.column.ColumnDescriptor;
 import org.apache.parquet.hadoop.ParquetFileWriter;
 import org.apache.parquet.hadoop.metadata.BlockMetaData;
 import org.apache.parquet.io.LocalInputFile;
@@ -28,6 +31,7 @@ public final class ParquetWriter {
     /** How often pages are looked at, as one row adds little to each. */
     private static final int CHECK_BYTES = 32 << 10;
 
+    private final Set<ColumnDescriptor> alwaysPlain = new HashSet<>();
     private final ParquetColumns layout;
     private final int leaves;
     private final MessageType message;
@@ -39,8 +43,8 @@ public final class ParquetWriter {
     private final class Group {
         final PageMemory memory = new PageMemory(compression);
         final ColumnPages[] columns = message.getColumns().stream()
-                .map(column ->
-                        new ColumnPages(column, memory, Math.min(MOST_DICTIONARY_BYTES, DICTIONARY_BYTES / leaves)))
+                .map(column -> new ColumnPages(
+                        column, memory, Math.min(MOST_DICTIONARY_BYTES, DICTIONARY_BYTES / leaves), alwaysPlain))
                 .toArray(ColumnPages[]::new);
         long rows;
         long bytes;

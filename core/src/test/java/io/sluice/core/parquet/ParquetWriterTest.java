@@ -50,7 +50,7 @@ class ParquetWriterTest {
             .toList();
 
     @Test
-    void onlyAColumnWhoseValuesRepeatHasADictionary(@TempDir Path folder) throws IOException {
+    void onlyAColumnThatOutgrewItsDictionaryGoesWithoutOne(@TempDir Path folder) throws IOException {
         FieldType text = FieldType.of(FieldType.Kind.TEXT);
         Schema schema = new Schema(List.of(new Schema.Field("few", text), new Schema.Field("many", text)), false);
         Path file = folder.resolve("two.parquet");
@@ -58,14 +58,17 @@ class ParquetWriterTest {
         try (OutputStream out = Files.newOutputStream(file)) {
             ParquetWriter writer = new ParquetWriter(schema, Compression.SNAPPY, out);
             for (int i = 1; i <= 26_000; i++) {
-                Object[] values = {"kind " + i % 3, "value " + i};
+                Object[] values = {"kind " + i % 3, "value " + (i > 25_000 ? 0 : i)};
                 written.add(List.of(values));
                 writer.write(Row.ofValues("s", i, schema, values));
+                if (i == 25_000) {
+                    writer.flush();
+                }
             }
             writer.finish();
         }
         ParquetReader reader = ParquetReader.of(file);
-        assertThat(reader.blocks().get(0).getColumns())
+        assertThat(reader.blocks().get(1).getColumns())
                 .map(column -> column.hasDictionaryPage())
                 .containsExactly(true, false);
         List<Object> read = new ArrayList<>();
